@@ -119,6 +119,9 @@ damage: ## Feed damaged samples and binaries to perf under ASan and UBSan (SEED,
 check-deb: ## Install the packages in a scratch root, then boot and run them (SERIES)
 	@packaging/check-deb
 
+check-deb-source: ## The same for Debian's own source package, beside Debian's kernel (SERIES)
+	@packaging/check-deb-source
+
 check-rpm: ## The same for the kernel's RPM (SERIES)
 	@packaging/check-rpm
 
@@ -144,7 +147,7 @@ bench-entry: ## Samples that lose their user registers to kernel entry and exit
 
 help:
 	@awk -F ':.*## ' '/^##@ / { printf "%s%s\n", n++ ? "\n" : "", substr($$0, 5) } \
-		/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' Makefile
+		/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
 	@printf '\nVariables\n'
 	@printf '  %-8s %s\n' \
 		SERIES '$(notdir $(wildcard patches/*))' \

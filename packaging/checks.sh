@@ -1,29 +1,32 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# What check-deb and check-rpm share. Source this after base.sh.
+# What the checks of packages share. Source this after base.sh.
 
 . "$ROOT/lab/options.sh"
 
-# in_scratch_root DIR SCRIPT PACKAGE,...: run the script in a new Debian root with those packages, and
-# with DIR/packages as /packages. What it leaves in /kept comes back in DIR/kept.
-# The root is of this machine's release, from the mirrors that it uses for that.
+# in_scratch_root DIR SCRIPT PACKAGE,... [SUITE]: run the script in a new Debian root with those packages,
+# and with DIR/packages as /packages. What it leaves in /kept comes back in DIR/kept.
+# The root is of this machine's release or that of SUITE, from the mirrors that this machine uses.
 # shellcheck disable=SC2016 # mmdebstrap and apt expand these.
 in_scratch_root() {
-	local suite
+	local own suite
 
-	suite=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+	own=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+	suite=${4:-$own}
 	need_space 1000 "${TMPDIR:-/tmp}" TMPDIR
 	cd "$1" || return
 	mkdir kept
 	apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' |
-		awk -v suite="^$suite(-security)?\$" '$1 ~ suite && $2 !~ /^cdrom/ && !seen[$1]++ {
-			print "deb", $2, $1, "main" }' >sources.list
+		awk -v own="$own" -v suite="$suite" -v release="${suite%-*}" '$2 ~ /^cdrom/ || seen[$1]++ { next }
+			$1 == own { print "deb", $2, release, "main" }
+			$1 == own && suite ~ /-backports$/ { print "deb", $2, suite, "main" }
+			$1 == own "-security" && release != "unstable" { print "deb", $2, release "-security main" }' >sources.list
 	apt-config dump | grep -i '^Acquire::.*proxy' >apt.conf || :
 	cp "$2" scratch-root
 	mmdebstrap --variant=apt --include="$3" --aptopt="$1/apt.conf" \
 		--customize-hook='copy-in packages scratch-root /' \
 		--customize-hook='chroot "$1" /scratch-root' \
-		--customize-hook='sync-out /kept kept' "$suite" /dev/null "$1/sources.list"
+		--customize-hook='sync-out /kept kept' "${suite%-*}" /dev/null "$1/sources.list"
 }
 
 # check_fixed IMAGE RELEASE PROFILE: it boots as that release, and host/check calls it fixed.

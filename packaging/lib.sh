@@ -30,3 +30,6 @@ copy_perf() {
 can_run_packaging() {
 	PYTHONPYCACHEPREFIX=$(scratch) /usr/bin/python3 -m compileall -qq "$1"/debian/{bin,lib/python}
 }
+
+# recipe_profiles: the build profiles with which docs/install.md builds that source package.
+recipe_profiles() { sed -n 's/^dpkg-buildpackage .*-P\([^ ]*\).*/\1/p' "$ROOT/docs/install.md"; }
