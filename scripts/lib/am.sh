@@ -30,20 +30,30 @@ read_patch() {
 # upstream_commit PATCH: the mainline commit that it is a backport of, if any.
 upstream_commit() { sed -nE '/^---/q; s/^\[ Upstream commit ([0-9a-f]{12}).*/\1/p' "$1"; }
 
-# has_commit ASIDE ID: does its index show that commit's sign in scripts/mainline?
-has_commit() {
+# sign_of PATCH: "FILE PATTERN" from scripts/signs. Fails if it has none.
+sign_of() {
+	local name key sign
+
+	name=$(upstream_commit "$1")
+	while read -r key sign; do
+		[[ ${name:-${1##*/}} != *"$key"* ]] || { echo "$sign" && return; }
+	done < <(clean_lines "$ROOT/scripts/signs")
+	return 1
+}
+
+# shows_sign ASIDE PATCH: does its index show that patch's sign?
+shows_sign() {
 	local file pattern
 
-	read -r _ file pattern < <(grep "^$2" "$ROOT/scripts/mainline") &&
-		in_aside "$1" grep --cached -qE -e "$pattern" -- "$file"
+	read -r file pattern < <(sign_of "$2") && in_aside "$1" grep --cached -qE -e "$pattern" -- "$file"
 }
 
 # find_missing ASIDE PATCH...: set MISSING to the patches that its HEAD lacks, and REWORDED[PATCH]
-# to the mainline commit that it has in place of one. A later patch may rewrite an earlier one's
+# for each that it has in other words. A later patch may rewrite an earlier one's
 # lines, so they are peeled off a copy of the index, the last first.
 # shellcheck disable=SC2034
 find_missing() {
-	local i patch id others=()
+	local i patch others=()
 	local -x GIT_INDEX_FILE=$1/peeled
 
 	cp "$1/git/index" "$1/peeled"
@@ -54,8 +64,7 @@ find_missing() {
 	MISSING=()
 	declare -gA REWORDED=()
 	for patch in "${others[@]}"; do
-		id=$(upstream_commit "$patch")
-		if [[ -n $id ]] && has_commit "$1" "$id"; then REWORDED[$patch]=$id; else MISSING+=("$patch"); fi
+		if shows_sign "$1" "$patch"; then REWORDED[$patch]=1; else MISSING+=("$patch"); fi
 	done
 }
 

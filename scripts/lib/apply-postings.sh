@@ -28,7 +28,7 @@ take_patches() {
 	TAKEN+=("${new[@]}")
 }
 
-# take_series ASIDE SERIES: commit what can be. Sets FIRST_CONFLICT if its first posting cannot.
+# take_series ASIDE SERIES: commit what can be. If its first posting cannot, take nothing and set FIRST_CONFLICT.
 take_series() {
 	local posting need patches patch threads thread name
 	local -A incomplete
@@ -55,8 +55,11 @@ take_series() {
 			mapfile -t patches <<<"$thread"
 			take_patches "$1" "${patches[@]}"
 			[[ -n $CONFLICT ]] || continue
+			if [[ $posting == "${POSTINGS[0]}" ]]; then
+				LEFT_OUT+=("patches/$2, because $CONFLICT") FIRST_CONFLICT=$CONFLICT
+				return
+			fi
 			LEFT_OUT+=("$name, because $CONFLICT") incomplete[$posting]=1
-			[[ $posting != "${POSTINGS[0]}" ]] || FIRST_CONFLICT=$CONFLICT
 		done
 	done
 }

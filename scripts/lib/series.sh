@@ -91,9 +91,12 @@ series_names() {
 
 # series_patches SERIES: the path of each patch, in order. It can be a link to that of another series.
 series_patches() {
-	local name
+	local name start
 	series_names "$1" | while IFS= read -r name; do
 		[[ -f $ROOT/patches/$1/$name ]] || die "patches/$1/series lists '$name', which is not there"
+		read -rn 3 start <"$ROOT/patches/$1/$name" || :
+		[[ $start != ../ ]] ||
+			die "patches/$1/$name should be a symbolic link: clone again, with 'git -c core.symlinks=true clone'"
 		echo "$ROOT/patches/$1/$name"
 	done
 }

@@ -41,13 +41,41 @@ single_conflict() {
 fix_conflict() {
 	as_6_12 kernel/events/core.c s/^18$/eighteen/
 	refused '1-fix/ibs.patch conflicts'
-	refused 'works on Linux 6.12.8\.'
+	refused 'works on an unchanged Linux 6.12.8\.'
+	refused 'make try-port'
+}
+
+names_cause() {
+	as_6_12 kernel/events/core.c s/^18$/eighteen/
+	mkdir -p "$tree/include/linux"
+	echo perf_sample_save_regs_user >"$tree/include/linux/perf_event.h"
+	refused Upgrading
+	sed -i 's/$/\r/' "$tree"/{Makefile,kernel/events/core.c}
+	refused CRLF
+}
+
+# early_number SERIES [SED-SCRIPT]: a 7.3.0, with that change, gets the series.
+early_number() {
+	cp -a "$toy" "$tree/../toy"
+	toy=$tree/../toy
+	echo 'until: 7.3.6' >>"$toy/patches/stable-6.12/version"
+	sed -i 's/^SUBLEVEL.*/SUBLEVEL = 0/' "$tree/Makefile"
+	sed -i "${2:-}" "$tree/kernel/events/old.c"
+	apply | grep "takes $1 and perf-tools"
+}
+
+links_as_text() {
+	cp -a "$toy" "$tree/../toy"
+	toy=$tree/../toy
+	printf ../kernel/x.patch >"$toy/patches/stable-6.12/1-fix/fix.patch"
+	as_6_12
+	refused 'should be a symbolic link'
 }
 
 # own_wording LINE: the tree's own commit is at that line, where ours conflicts or would apply too.
 own_wording() {
 	as_6_12 kernel/events/core.c "$1s/\$/ sign(theirs)/"
-	apply | grep 'has   ibs (0123456789ab, in its own wording)'
+	apply | grep 'has   ibs (in its own wording)'
 	has_words fix last 'sign(theirs)' helper leak one two
 	apply | grep 'already has all 7'
 }
@@ -89,5 +117,9 @@ posting_scenarios() {
 	scenario 'a mainline commit in another place' plain own_wording 14
 	scenario 'a patch that goes by itself conflicts' plain single_conflict
 	scenario 'the refusal names the nearest series' plain names_nearest
+	scenario 'a conflict names its likely cause' plain names_cause
+	scenario 'an early number on later code' plain early_number kernel
+	scenario 'an early number on early code' plain early_number stable-6.12 s/^10$/ten/
+	scenario 'a checkout without symbolic links' plain links_as_text
 	scenario '--diff prints the change' git only_prints
 }

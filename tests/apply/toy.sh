@@ -92,7 +92,7 @@ make_backport() {
 	letter 'Needs: 1-fix' >"$series/2-leak/cover-letter.txt"
 	letter 'Send: one-by-one' >"$series/3-singles/cover-letter.txt"
 	letter 'Needs: 2-leak' >"$series/4-last/cover-letter.txt"
-	printf '0123456789ab\tkernel/events/core.c\t sign\\(\n' >>"$1/toy/scripts/mainline"
+	printf '0123456789ab\tkernel/events/core.c\t sign\\(\n' >>"$1/toy/scripts/signs"
 
 	sed 's/^-2$/-two/' "$series/1-fix/fix.patch" >"$series/../stable-6.1/fix.patch"
 	echo fix.patch >"$series/../stable-6.1/series"

@@ -34,6 +34,13 @@ no_port() {
 	target=try-port refused "unknown profile 'none'" PROFILE=none
 }
 
+other_error() {
+	rm "$tree/README"
+	mkdir "$tree/README"
+	SERIES=stable-6.12 verdict 1 'cannot copy'
+	! grep 'by hand' <<<"$OUTPUT"
+}
+
 # Linux's own rules ignore the .gitignore files that the series changes.
 copy_takes_patch() {
 	touch "$tree/Kbuild"
@@ -56,5 +63,6 @@ try_port_scenarios() {
 	scenario 'try-port: it does not build' plain does_not_build
 	scenario 'try-port: too few samples' plain too_few_samples
 	scenario 'try-port: nothing applies' plain no_port
+	scenario 'try-port: an error is no conflict' plain other_error
 	scenario "try-port: the tree's copy has its .gitignore files" plain copy_takes_patch
 }

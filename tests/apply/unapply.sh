@@ -46,6 +46,12 @@ unpacked_anew() {
 	apply
 }
 
+one_file_anew() {
+	apply
+	cp "$tmp/stock-plain/tools/perf/unwind.c" "$tree/tools/perf"
+	apply
+}
+
 in_git() {
 	apply
 	target=unapply refused 'git reset --keep'
@@ -55,6 +61,7 @@ unapply_scenarios() {
 	scenario 'unapply leaves no trace' plain round_trip apply
 	scenario 'unapply after two runs' plain round_trip in_two_steps
 	scenario 'unapply after unpacking over a patched tree' plain round_trip unpacked_anew
+	scenario 'unapply after one file was restored and patched again' plain round_trip one_file_anew
 	scenario 'unapply keeps the patches that were there' plain earlier_patches_stay
 	scenario 'unapply keeps other edits' plain edits_stay
 	scenario 'unapply with an edited line' plain edit_in_the_way tools/perf/unwind.c s/fixed/mine/
