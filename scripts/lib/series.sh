@@ -73,6 +73,14 @@ kernel_series() {
 	if [[ $kind == perf ]]; then echo kernel; else echo "${SERIES:-kernel}"; fi
 }
 
+# need_kernel_series: kernel_series, but fail for a $SERIES that patches none.
+need_kernel_series() {
+	local name
+	name=$(kernel_series)
+	[[ $name == "${SERIES:-kernel}" ]] || die "SERIES=$SERIES does not patch a kernel"
+	echo "$name"
+}
+
 # series_names SERIES: the entries of its series file: PATCH or POSTING/PATCH.
 series_names() {
 	local name
